@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from rkmlib.experiments._records import Row
 
 Curve = list[float]  # validation accuracy after each epoch
@@ -11,6 +13,14 @@ Curve = list[float]  # validation accuracy after each epoch
 class Rung(NamedTuple):
     n_settings: int
     epochs: int
+
+
+def at_best_epoch(settings: Row, curve: Curve) -> Row:
+    return {
+        "settings": settings | {"epochs": int(np.argmax(curve)) + 1},
+        "accuracy": round(max(curve), 5),
+        "curve": np.round(curve, 4).tolist(),
+    }
 
 
 def projected_error(curve: Curve) -> float:

@@ -4,16 +4,15 @@ from collections.abc import Sequence
 from itertools import product
 from typing import NamedTuple
 
-import numpy as np
-
 from rkmlib.experiments import _classification_grids as grids
 from rkmlib.experiments._classification_grids import Grid
 from rkmlib.experiments._classification_tables import CORPORA
 from rkmlib.experiments._classification_tasks import score_validation_set
-from rkmlib.experiments._halving import Curve, Rung, longest_curves
+from rkmlib.experiments._halving import Curve, Rung, at_best_epoch, longest_curves
 from rkmlib.experiments._markdown import pipe_table
 from rkmlib.experiments._records import Row
 from rkmlib.experiments._runner import Runner
+from rkmlib.experiments._studies import recorded
 
 DATASETS = ("r8", "r52", "20ng", "webkb")
 METHODS = ("rkm-net", "dnn", "mean-pooling")
@@ -32,10 +31,11 @@ class Bracket(NamedTuple):
 _RUNGS = (Rung(20, 10), Rung(6, 30), Rung(2, 100))
 # An epoch of the largest RKM-Net costs about six of the smallest's.
 _SHORT_RUNGS = (Rung(20, 5), Rung(3, 20), Rung(1, 100))
-_SHARED: Grid = {"dropout": [0.1, 0.5], "learning_rate": grids.RATES}
+# The paper states no learning rate, so every network may choose that too.
+_SHARED: Grid = {"dropout": [0.1, 0.5], "learning_rate": [0.001, 0.01]}
 _KERNELS: Grid = {"gamma": grids.GAMMAS, **_SHARED}
-# Five rates for the words, to match the five γ.
-_RIVALS: Grid = {"word_learning_rate": [*grids.WORD_RATES, 3.0], **_SHARED}
+# γ sets the pace of an RKM-Net's words, so its rivals may choose among five paces too.
+_RIVALS: Grid = {"word_learning_rate": [0.03, 0.1, 0.3, 1.0, 3.0], **_SHARED}
 
 TWO_CORES = {
     "rkm-net": (
@@ -51,21 +51,24 @@ TWO_CORES = {
         Bracket({"d_emb": [300], "units": [1000], **_RIVALS}, _RUNGS),
     ),
 }
+# What the paper's grids hold between the ends that two cores try.
+_FILLED_IN: Grid = {
+    "d_emb": [100, 200, 300],
+    "d_rff": [500, 1000, 1500],
+    "units": [200, 400, 600, 800, 1000],
+    "dropout": [0.1, 0.3, 0.5],
+}
 
 
 def brackets(name: str, preset: str) -> tuple[Bracket, ...]:
     if preset == "two-cores":
         return TWO_CORES[name]
+    smallest = TWO_CORES[name][0].grid
     if preset == "quick":
-        smallest = TWO_CORES[name][0].grid
         ends = {setting: list(dict.fromkeys([v[0], v[-1]])) for setting, v in smallest.items()}
         tiny = {setting: [32] for setting in ("d_emb", "d_rff", "units") if setting in smallest}
         return (Bracket(ends | tiny | {"dropout": [0.1]}, (Rung(4, 2), Rung(1, 4))),)
-    grid = grids.METHODS[name].grids["full"]
-    if name != "rkm-net":
-        grid = grid | {"word_learning_rate": _RIVALS["word_learning_rate"]}
-    if name == "mean-pooling":
-        grid = grid | {"d_emb": [100, 200, 300]}
+    grid = {setting: _FILLED_IN.get(setting, values) for setting, values in smallest.items()}
     return (Bracket(grid, (Rung(len(Bracket(grid, ()).points()), 100),)),)
 
 
@@ -81,14 +84,14 @@ def _search(runner: Runner, dataset: str, name: str, bracket: Bracket) -> list[R
 
     points = bracket.points()
     return [
-        {
-            "dataset": dataset,
-            "settings": point | {"epochs": int(np.argmax(curve)) + 1},
-            "accuracy": round(max(curve), 5),
-            "curve": np.round(curve, 4).tolist(),
-        }
+        {"dataset": dataset, **at_best_epoch(point, curve)}
         for point, curve in zip(points, longest_curves(points, bracket.rungs, train), strict=True)
     ]
+
+
+def search(runner: Runner, preset: str, dataset: str, name: str) -> list[Row]:
+    """A row for each grid point, with its best epoch among its settings."""
+    return [row for one in brackets(name, preset) for row in _search(runner, dataset, name, one)]
 
 
 def run(
@@ -96,14 +99,17 @@ def run(
 ) -> dict[str, list[Row]]:
     """A table for each method, with a row for each corpus and grid point."""
     return {
-        name: [
-            row
-            for dataset in datasets
-            for bracket in brackets(name, preset)
-            for row in _search(runner, dataset, name, bracket)
-        ]
+        name: [row for dataset in datasets for row in search(runner, preset, dataset, name)]
         for name in methods
     }
+
+
+def frozen_or_new(runner: Runner, preset: str, dataset: str, name: str) -> list[Row]:
+    """The search that ships with the library, if it covers the request. It takes hours."""
+    if preset == "two-cores" and dataset in DATASETS:
+        rows = recorded("paper-grid")["parts"][name]["rows"]
+        return [row for row in rows if row["dataset"] == dataset]
+    return search(runner, preset, dataset, name)
 
 
 def winners(rows: list[Row]) -> dict[str, Row]:
