@@ -87,7 +87,8 @@ class Check:
     def training(self) -> Iterator[Row]:
         rows = recorded("classification")["parts"]["test"]["rows"]
         best = {(row["dataset"], row["method"]): row for row in rows}
-        for method, name in product(["default", "rkm-net", "improved"], self.corpora):
+        # The paper's recipe trains for longest, so it goes last in case time runs out.
+        for method, name in product(["default", "improved", "rkm-net"], self.corpora):
             try:
                 corpus = load_corpus(name)
             except DatasetUnavailableError as error:

@@ -1,11 +1,12 @@
 """The RKM-Net paper's Table 2, with our own rows. docs/experiments.md describes the protocol."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from rkmlib.datasets import DatasetUnavailableError
 from rkmlib.experiments import _classification_grids as grids
+from rkmlib.experiments import _paper_grid as paper_grid
 from rkmlib.experiments._classification_grids import Method
 from rkmlib.experiments._classification_scores import confusions, describe
 from rkmlib.experiments._classification_tables import CORPORA, TITLES, report
@@ -16,6 +17,7 @@ from rkmlib.experiments._classification_tasks import (
     score_test_set,
     score_validation_set,
 )
+from rkmlib.experiments._halving import at_best_epoch
 from rkmlib.experiments._records import Row
 from rkmlib.experiments._runner import Runner, Task
 from rkmlib.nets import RKMNetClassifier
@@ -26,6 +28,15 @@ DATASETS = tuple(CORPORA)
 METHODS = (*grids.METHODS, "blend", "hindsight", "adam", "ablation", "explorer")
 N_SEEDS = {"quick": 2, "two-cores": 3, "full": 5}
 OPPONENT = "tfidf-svm"
+ADAM_EPOCHS = 30
+
+
+def _best(rows: list[Row]) -> Row:
+    return max(rows, key=lambda row: row["accuracy"])
+
+
+def _only(varied: Iterable[str], rows: list[Row]) -> list[Row]:
+    return [row | {"settings": {name: row["settings"][name] for name in varied}} for row in rows]
 
 
 class _Corpus:
@@ -51,33 +62,30 @@ class _Corpus:
         chosen = resolved(RKMNetClassifier(**settings), *load_split(self.dataset, "validation")[:2])
         return {name: chosen[name] for name in settings}
 
-    def search(self, method: Method, task: Task = score_validation_set) -> list[Row]:
-        """One run of each grid point, with its best epoch if the method keeps a curve."""
-        candidates, rows = list(map(self._spelt_out, method.candidates(self.preset))), []
-        results = self._score(task, method, candidates, 1)
-        for settings, result in zip(candidates, results, strict=True):
-            row = {"settings": settings, "accuracy": round(result["accuracy"], 5)}
-            if method.keep == "curve":
-                best = int(np.argmax(result["curve"]))
-                row = {
-                    "settings": settings | {"epochs": best + 1},
-                    "accuracy": round(result["curve"][best], 5),
-                    "curve": np.round(result["curve"], 4).tolist(),
-                }
-            rows.append(row)
-        return rows
+    def _try_grid(self, method: Method) -> list[Row]:
+        """One validation run of each grid point."""
+        candidates = list(map(self._spelt_out, method.candidates(self.preset)))
+        results = self._score(score_validation_set, method, candidates, 1)
+        return [
+            at_best_epoch(settings, result["curve"])
+            if method.keep == "curve"
+            else {"settings": settings, "accuracy": round(result["accuracy"], 5)}
+            for settings, result in zip(candidates, results, strict=True)
+        ]
 
-    def best(self, method: Method, task: Task = score_validation_set) -> Row:
-        return max(self.search(method, task), key=lambda row: row["accuracy"])
+    def search(self, name: str) -> list[Row]:
+        """Each grid point's whole settings, and its validation accuracy."""
+        if name not in paper_grid.METHODS:
+            return self._try_grid(grids.METHODS[name])
+        rows = paper_grid.frozen_or_new(self.runner, self.preset, self.dataset, name)
+        return [row | {"settings": grids.METHODS[name].fixed | row["settings"]} for row in rows]
 
     def _of_best(self, name: str, field: str, task: Task = score_test_set) -> np.ndarray:
         """A result of the setting that validation chose, stacked over the seeds."""
-        method = grids.METHODS[name]
-        chosen = [self.best(method)["settings"]]
+        chosen = [_best(self.search(name))["settings"]]
         n_seeds = N_SEEDS[self.preset] if task is score_test_set else 1
-        if method.keep == "curve":  # the epoch is chosen by now
-            method = method._replace(keep="predictions")
-        return np.array([row[field] for row in self._score(task, method, chosen, n_seeds)])
+        results = self._score(task, grids.METHODS[name], chosen, n_seeds)
+        return np.array([result[field] for result in results])
 
     def _blend(self, share: float, task: Task) -> np.ndarray:
         net, svm = (self._of_best(name, "scores", task) for name in ("improved", OPPONENT))
@@ -95,19 +103,19 @@ class _Corpus:
 
     def tables(self, name: str) -> dict[str, list[Row]]:
         if name == "hindsight":
-            return {name: [self.best(grids.METHODS["rkm-net"], score_test_set)]}
+            return {name: [self._hindsight()]}
         if name == "adam":
             return {name: self._lazy_and_dense_adam()}
         if name == "ablation":
             return {name: [*self._ablation("improved"), *self._ablation("default")]}
         if name == "explorer":
-            return {name: self._shortened(grids.EXPLORER)} if self.dataset == "r8" else {}
+            return {name: self._explorer()} if self.dataset == "r8" else {}
         if name == "blend":
             search = self._search_blends()
-            best = max(search, key=lambda row: row["accuracy"])
+            best = _best(search)
             predictions = self._blend(best["settings"]["share"], score_test_set)
         else:
-            search, best = self._shortened(grids.METHODS[name]), self.best(grids.METHODS[name])
+            search, best = self._shortened(name), _best(self.search(name))
             predictions = self._of_best(name, "predictions")
         truth = load_split(self.dataset, "test").y_scored
         scores = describe(predictions, truth, self._of_best(OPPONENT, "predictions")[0])
@@ -120,20 +128,35 @@ class _Corpus:
             tables["confusions"] = [{"method": name, "counts": confusions(predictions, truth)}]
         return tables
 
-    def _shortened(self, method: Method) -> list[Row]:
+    def _shortened(self, name: str) -> list[Row]:
         """The search, with only the settings that the grid varies."""
-        varied = method.grids.get(self.preset, {})
-        return [
-            row | {"settings": {name: row["settings"][name] for name in varied}}
-            for row in self.search(method)
-        ]
+        if name in paper_grid.METHODS:
+            return paper_grid.frozen_or_new(self.runner, self.preset, self.dataset, name)
+        return _only(grids.METHODS[name].grids.get(self.preset, {}), self.search(name))
+
+    def _explorer(self) -> list[Row]:
+        rows = self._try_grid(grids.EXPLORER)
+        return _only(grids.EXPLORER.grids[self.preset], rows)
+
+    def _hindsight(self) -> Row:
+        """The best test score at any epoch, of the winner or a point that was never dropped."""
+        rows = self.search("rkm-net")
+        epochs = max(len(row["curve"]) for row in rows)
+        kept = [row for row in rows if len(row["curve"]) == epochs or row is _best(rows)]
+        finalists = [row["settings"] | {"epochs": epochs} for row in kept]
+        method = grids.METHODS["rkm-net"]._replace(keep="curve")
+        curves = [result["curve"] for result in self._score(score_test_set, method, finalists, 1)]
+        best = _best(list(map(at_best_epoch, finalists, curves)))
+        return best | {"n_scores": sum(map(len, curves))}
 
     def _lazy_and_dense_adam(self) -> list[Row]:
-        """The paper's recipe at its chosen grid point: each seed's best validation accuracy."""
-        lazy, rows = grids.METHODS["rkm-net"], []
+        """The best of the smallest RKM-Nets: each seed's best validation accuracy."""
+        lazy, rows = grids.METHODS["rkm-net"]._replace(keep="curve"), []
         dense = lazy._replace(title="Dense Adam", model="dense-adam")
-        all_epochs = lazy.candidates(self.preset)[0]["epochs"]
-        chosen = [self.best(lazy)["settings"] | {"epochs": all_epochs}]
+        search = self.search("rkm-net")
+        smallest = min(row["settings"]["d_emb"] for row in search)
+        best = _best([row for row in search if row["settings"]["d_emb"] == smallest])
+        chosen = [best["settings"] | {"epochs": min(ADAM_EPOCHS, len(best["curve"]))}]
         for name, method in [("lazy", lazy), ("dense", dense)]:
             results = self._score(
                 score_validation_set, method, chosen, grids.ABLATION_SEEDS[self.preset]
@@ -144,7 +167,7 @@ class _Corpus:
     def _ablation(self, name: str) -> list[Row]:
         """Take one ingredient at a time from a method's chosen setting, on validation data."""
         method, rows = grids.METHODS[name], []
-        chosen = self.best(method)["settings"]
+        chosen = _best(self.search(name))["settings"]
         n_seeds = grids.ABLATION_SEEDS[self.preset]
         for ingredient, change in {"nothing": {}, **grids.ABLATIONS}.items():
             results = self._score(score_validation_set, method, [chosen | change], n_seeds)

@@ -15,7 +15,7 @@ class Method(NamedTuple):
     model: str
     fixed: Row
     grids: dict[str, Grid]  # by preset
-    # With "curve", validation chooses the number of epochs too. The blend needs "scores".
+    # A "curve" is the accuracy after each epoch. The blend needs "scores".
     keep: str = "predictions"
 
     def candidates(self, preset: str) -> list[Row]:
@@ -39,28 +39,9 @@ PAPER = {name: PAPER_SETTINGS[name] for name in _NAMED}
 DEFAULT = {name: getattr(RKMNetClassifier(), name) for name in _NAMED}  # on a whole corpus
 UNSET = {name: RKMNetClassifier().get_params()[name] for name in _NAMED}
 
-# The paper's grids. It states no learning rate, so every network may also choose that.
+# The paper's grids. The rest of its networks' are in _paper_grid.py.
 GAMMAS = [0.125, 0.5, 2.0, 8.0, 32.0]
-DROPOUTS = [0.1, 0.3, 0.5]
 COSTS = [10.0**power for power in range(-5, 5)]
-RATES = [0.001, 0.01]
-# γ sets the pace of an RKM-Net's words, so its rivals may choose that pace too.
-WORD_RATES = [0.03, 0.1, 0.3, 1.0]
-_RIVAL_GRIDS: dict[str, Grid] = {
-    "quick": {"units": [50], "learning_rate": [0.1]},
-    "two-cores": {
-        "units": [200],
-        "dropout": [0.1],
-        "learning_rate": [0.01],
-        "word_learning_rate": WORD_RATES,
-    },
-    "full": {
-        "units": [200, 400, 600, 800, 1000],
-        "dropout": DROPOUTS,
-        "learning_rate": RATES,
-        "word_learning_rate": WORD_RATES,
-    },
-}
 
 # Our own rows. The SVM may choose any weighting that the improved network may.
 _WEIGHTINGS: Grid = {"use_idf": [True, False], "supervised_idf": [False, True]}
@@ -106,25 +87,9 @@ METHODS = {
             "full": {"degree": [2, 3, 4, 5], "C": COSTS},
         },
     ),
-    "dnn": Method("DNN", "dnn", PAPER | {"norm": "l2"}, _RIVAL_GRIDS, keep="curve"),
-    "mean-pooling": Method("Mean pooling", "mean-pooling", PAPER, _RIVAL_GRIDS, keep="curve"),
-    "rkm-net": Method(
-        "RKM-Net",
-        "rkm-net",
-        PAPER,
-        {
-            "quick": {"gamma": [2.0, 32.0], "learning_rate": [0.01]},
-            "two-cores": {"gamma": [2.0, 32.0], "learning_rate": RATES},
-            "full": {
-                "gamma": GAMMAS,
-                "d_emb": [100, 200, 300],
-                "d_rff": [500, 1000, 1500],
-                "dropout": DROPOUTS,
-                "learning_rate": RATES,
-            },
-        },
-        keep="curve",
-    ),
+    "dnn": Method("DNN", "dnn", PAPER | {"norm": "l2"}, {}),
+    "mean-pooling": Method("Mean pooling", "mean-pooling", PAPER, {}),
+    "rkm-net": Method("RKM-Net", "rkm-net", PAPER, {}),
     "tfidf-svm": Method("TF-IDF SVM", "linear-svm", {"weighting": "log"}, _SVM_GRIDS, "scores"),
     "default": Method("Default RKM-Net", "rkm-net", UNSET, {}),
     "improved-mean-pooling": Method(
@@ -137,10 +102,11 @@ METHODS = {
 BLEND_TITLE = "Improved RKM-Net + SVM"
 BLEND_SHARES = [0.5, 0.25, 0.75]
 
-# How to take each ingredient away. The default recipe lacks the first two already.
+# How to take each ingredient away. The default recipe lacks the first three already.
 ABLATIONS: dict[str, Row] = {
     "supervised IDF": {"supervised_idf": False},
-    "the larger size": {name: DEFAULT[name] for name in ("d_emb", "d_rff")},
+    "longer word vectors": {"d_emb": DEFAULT["d_emb"]},
+    "more features": {"d_rff": DEFAULT["d_rff"]},
     "the prior bias": {"prior_bias": False},
     "word dropout": {"word_dropout": 0.0},
     "the word penalty": {"word_penalty": 0.0},

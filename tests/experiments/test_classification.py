@@ -12,6 +12,7 @@ from rkmlib import RKMNetClassifier, experiments
 from rkmlib.datasets import Corpus
 from rkmlib.experiments import _classification_grids as grids
 from rkmlib.experiments import _classification_tasks as tasks
+from rkmlib.experiments import _paper_grid as paper_grid
 from rkmlib.experiments._classification_scores import confusions, describe, wilson_interval
 from rkmlib.experiments._records import read_record
 from rkmlib.experiments._rival_networks import DenseAdamNet, DenseNetwork, PaperMeanPooling
@@ -53,23 +54,72 @@ def test_only_hindsight_chooses_differently_when_the_test_set_changes(serve, tmp
     assert real["hindsight"] != scrambled["hindsight"]
 
 
+def networks_scored_on_the_test_set(folder):
+    records = map(read_record, folder.glob("runs/score_test_set*.json"))
+    return [record for record in records if record["spec"]["model"] == "rkm-net"]
+
+
 def test_only_the_winner_gets_more_seeds_and_the_test_set(serve, tmp_path):
     serve(made_up_corpus())
     tables = rows_of(study(tmp_path, methods=["rkm-net"]))
-    records = [read_record(path) for path in tmp_path.glob("runs/*.json")]
-    runs = sorted(
-        (record["task"], settings["gamma"], settings["epochs"], settings["random_state"])
-        for record in records
-        if record["spec"]["model"] == "rkm-net" and (settings := record["spec"]["settings"])
-    )
     best = max(tables["validation"], key=lambda row: max(row["curve"]))
-    gamma, epochs = best["settings"]["gamma"], np.argmax(best["curve"]) + 1
-    assert runs == [
-        ("score_test_set", gamma, epochs, 0),
-        ("score_test_set", gamma, epochs, 1),
-        ("score_validation_set", 2.0, 3, 0),
-        ("score_validation_set", 32.0, 3, 0),
+    winner = grids.PAPER | best["settings"] | {"epochs": np.argmax(best["curve"]) + 1}
+    scored = [record["spec"]["settings"] for record in networks_scored_on_the_test_set(tmp_path)]
+    assert sorted(scored, key=lambda settings: settings["random_state"]) == [
+        winner | {"random_state": seed} for seed in (0, 1)
     ]
+
+
+@pytest.fixture
+def frozen(monkeypatch):
+    """A shipped search of R8: a dropped winner, a dropped loser and a finalist, in that order."""
+    rows = [
+        {
+            "dataset": dataset,
+            "settings": {"d_emb": 4, "d_rff": 16, "gamma": gamma, "epochs": 2},
+            "accuracy": accuracy,
+            "curve": [accuracy] * epochs,
+        }
+        for dataset, gamma, accuracy, epochs in [
+            ("r8", 2.0, 0.8, 2),
+            ("r8", 8.0, 0.6, 2),
+            ("r8", 32.0, 0.7, 5),
+            ("r52", 0.5, 0.9, 5),
+        ]
+    ]
+    monkeypatch.setattr(paper_grid, "recorded", lambda _: {"parts": {"rkm-net": {"rows": rows}}})
+
+
+def test_two_cores_refits_the_frozen_winner_without_searching_again(serve, frozen, tmp_path):
+    serve(made_up_corpus())
+    (row,) = rows_of(study(tmp_path, preset="two-cores", methods=["rkm-net"]))["test"]
+    assert (row["settings"]["gamma"], row["validation_accuracy"]) == (2.0, 0.8)
+    searched = map(read_record, tmp_path.glob("runs/score_validation_set*.json"))
+    assert {record["spec"]["model"] for record in searched} == {"linear-svm"}
+
+
+def test_hindsight_is_the_peak_of_the_winner_and_the_finalists(serve, frozen, tmp_path):
+    serve(made_up_corpus())
+    (row,) = rows_of(study(tmp_path, preset="two-cores", methods=["hindsight"]))["hindsight"]
+    records = networks_scored_on_the_test_set(tmp_path)
+    assert sorted(record["spec"]["settings"]["gamma"] for record in records) == [2.0, 32.0]
+    scores = np.array([record["result"]["curve"] for record in records])
+    assert row["n_scores"] == scores.size == 10
+    assert row["accuracy"] == pytest.approx(scores.max(), abs=1e-5)
+
+
+def test_the_shipped_table_holds_the_shipped_searchs_winners():
+    searches = rows_of(experiments.recorded("paper-grid"))
+    scored = rows_of(experiments.recorded("classification"))["test"]
+    chosen = {(row["method"], row["dataset"]): row["settings"] for row in scored}
+    for name, dataset in itertools.product(paper_grid.METHODS, paper_grid.DATASETS):
+        winner = paper_grid.winners(searches[name])[dataset]
+        assert chosen[name, dataset] == grids.METHODS[name].fixed | winner["settings"]
+
+
+def test_each_row_of_the_ablation_changes_one_setting():
+    for change in grids.ABLATIONS.values():
+        assert sum(grids.IMPROVED[name] != value for name, value in change.items()) == 1
 
 
 def test_validation_takes_the_end_of_each_class_but_never_its_only_document():
@@ -142,12 +192,13 @@ def test_dense_adam_differs_from_lazy_only_when_words_are_absent():
 
 def test_the_full_preset_holds_the_papers_grid():
     names = ("gamma", "d_emb", "d_rff", "dropout")
-    points = {tuple(map(c.get, names)) for c in grids.METHODS["rkm-net"].candidates("full")}
+    (whole,) = paper_grid.brackets("rkm-net", "full")
+    points = {tuple(map(point.get, names)) for point in whole.points()}
     paper = [2.0 ** np.arange(-3, 6, 2), (100, 200, 300), (500, 1000, 1500), (0.1, 0.3, 0.5)]
     assert points == set(itertools.product(*paper))
 
 
-@pytest.mark.parametrize("name", grids.METHODS)
+@pytest.mark.parametrize("name", [name for name, method in grids.METHODS.items() if method.grids])
 def test_the_two_core_grid_is_a_subset_of_the_full_one(name):
     full = grids.METHODS[name].candidates("full")
     assert all(point in full for point in grids.METHODS[name].candidates("two-cores"))

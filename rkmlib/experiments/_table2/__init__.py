@@ -15,9 +15,10 @@ from sklearn.exceptions import ConvergenceWarning
 
 from rkmlib import _drive
 from rkmlib._files import write_atomically
-from rkmlib.experiments._classification_grids import METHODS
+from rkmlib.experiments._classification_grids import PAPER
 from rkmlib.experiments._classification_tables import CORPORA
 from rkmlib.experiments._classification_tasks import Split, load_split
+from rkmlib.experiments._paper_grid import brackets
 from rkmlib.experiments._records import Row, read_record, write_record
 from rkmlib.experiments._studies import DEFAULT_FOLDER, recorded
 from rkmlib.experiments._table2 import _jobs, _table
@@ -190,7 +191,8 @@ class Table2Run:
 
     def time_full_search(self) -> None:
         """Estimate the paper's whole grid on each corpus, from a network of middle size."""
-        grid = METHODS["rkm-net"].candidates("full")
+        (whole,) = brackets("rkm-net", "full")
+        grid = [PAPER | point | {"epochs": whole.rungs[-1].epochs} for point in whole.points()]
         middle = grid[0] | {name: median_low(row[name] for row in grid) for name in _table.SIZES}
         print(f"{len(grid)} networks a corpus, for up to {middle['epochs']} epochs each:")
         self._load(name for name, _ in self.results)
