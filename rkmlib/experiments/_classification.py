@@ -8,7 +8,7 @@ from rkmlib.datasets import DatasetUnavailableError
 from rkmlib.experiments import _classification_grids as grids
 from rkmlib.experiments import _paper_grid as paper_grid
 from rkmlib.experiments._classification_grids import Method
-from rkmlib.experiments._classification_scores import confusions, describe
+from rkmlib.experiments._classification_scores import confusions, describe, most_accurate
 from rkmlib.experiments._classification_tables import CORPORA, TITLES, report
 from rkmlib.experiments._classification_tasks import (
     NETWORKS,
@@ -29,10 +29,6 @@ METHODS = (*grids.METHODS, "blend", "hindsight", "adam", "ablation", "explorer")
 N_SEEDS = {"quick": 2, "two-cores": 3, "full": 5}
 OPPONENT = "tfidf-svm"
 ADAM_EPOCHS = 30
-
-
-def _best(rows: list[Row]) -> Row:
-    return max(rows, key=lambda row: row["accuracy"])
 
 
 def _only(varied: Iterable[str], rows: list[Row]) -> list[Row]:
@@ -82,7 +78,7 @@ class _Corpus:
 
     def _of_best(self, name: str, field: str, task: Task = score_test_set) -> np.ndarray:
         """A result of the setting that validation chose, stacked over the seeds."""
-        chosen = [_best(self.search(name))["settings"]]
+        chosen = [most_accurate(self.search(name))["settings"]]
         n_seeds = N_SEEDS[self.preset] if task is score_test_set else 1
         results = self._score(task, grids.METHODS[name], chosen, n_seeds)
         return np.array([result[field] for result in results])
@@ -112,10 +108,10 @@ class _Corpus:
             return {name: self._explorer()} if self.dataset == "r8" else {}
         if name == "blend":
             search = self._search_blends()
-            best = _best(search)
+            best = most_accurate(search)
             predictions = self._blend(best["settings"]["share"], score_test_set)
         else:
-            search, best = self._shortened(name), _best(self.search(name))
+            search, best = self._shortened(name), most_accurate(self.search(name))
             predictions = self._of_best(name, "predictions")
         truth = load_split(self.dataset, "test").y_scored
         scores = describe(predictions, truth, self._of_best(OPPONENT, "predictions")[0])
@@ -141,12 +137,12 @@ class _Corpus:
     def _hindsight(self) -> Row:
         """The best test score at any epoch, of the winner or a point that was never dropped."""
         rows = self.search("rkm-net")
-        epochs = max(len(row["curve"]) for row in rows)
-        kept = [row for row in rows if len(row["curve"]) == epochs or row is _best(rows)]
+        winner, epochs = most_accurate(rows), max(len(row["curve"]) for row in rows)
+        kept = [row for row in rows if len(row["curve"]) == epochs or row is winner]
         finalists = [row["settings"] | {"epochs": epochs} for row in kept]
         method = grids.METHODS["rkm-net"]._replace(keep="curve")
         curves = [result["curve"] for result in self._score(score_test_set, method, finalists, 1)]
-        best = _best(list(map(at_best_epoch, finalists, curves)))
+        best = most_accurate(list(map(at_best_epoch, finalists, curves)))
         return best | {"n_scores": sum(map(len, curves))}
 
     def _lazy_and_dense_adam(self) -> list[Row]:
@@ -155,7 +151,7 @@ class _Corpus:
         dense = lazy._replace(title="Dense Adam", model="dense-adam")
         search = self.search("rkm-net")
         smallest = min(row["settings"]["d_emb"] for row in search)
-        best = _best([row for row in search if row["settings"]["d_emb"] == smallest])
+        best = most_accurate([row for row in search if row["settings"]["d_emb"] == smallest])
         chosen = [best["settings"] | {"epochs": min(ADAM_EPOCHS, len(best["curve"]))}]
         for name, method in [("lazy", lazy), ("dense", dense)]:
             results = self._score(
@@ -167,7 +163,7 @@ class _Corpus:
     def _ablation(self, name: str) -> list[Row]:
         """Take one ingredient at a time from a method's chosen setting, on validation data."""
         method, rows = grids.METHODS[name], []
-        chosen = _best(self.search(name))["settings"]
+        chosen = most_accurate(self.search(name))["settings"]
         n_seeds = grids.ABLATION_SEEDS[self.preset]
         for ingredient, change in {"nothing": {}, **grids.ABLATIONS}.items():
             results = self._score(score_validation_set, method, [chosen | change], n_seeds)

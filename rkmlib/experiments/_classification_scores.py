@@ -1,4 +1,4 @@
-"""What we report about predictions, which come with a row for each seed."""
+"""Choosing a winner, and what we report about its predictions, which have a row for each seed."""
 
 from collections import Counter
 from typing import Any
@@ -57,3 +57,8 @@ def confusions(predictions: Array, truth: Array) -> list[list[int]]:
     """[true class, predicted class, documents] for the first seed, wherever there are any."""
     pairs = Counter(zip(truth.tolist(), predictions[0].tolist(), strict=True))
     return [[*pair, count] for pair, count in sorted(pairs.items())]
+
+
+def most_accurate(rows: list[Row]) -> Row:
+    """A search's winner. A tie goes to the earlier row."""
+    return max(rows, key=lambda row: row["accuracy"])

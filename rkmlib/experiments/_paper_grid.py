@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from rkmlib.experiments import _classification_grids as grids
 from rkmlib.experiments._classification_grids import Grid
+from rkmlib.experiments._classification_scores import most_accurate
 from rkmlib.experiments._classification_tables import CORPORA
 from rkmlib.experiments._classification_tasks import score_validation_set
 from rkmlib.experiments._halving import Curve, Rung, at_best_epoch, longest_curves
@@ -115,7 +116,7 @@ def frozen_or_new(runner: Runner, preset: str, dataset: str, name: str) -> list[
 def winners(rows: list[Row]) -> dict[str, Row]:
     """Each corpus's best row. A dropped point may win; a tie goes to the smaller network."""
     return {
-        dataset: max((r for r in rows if r["dataset"] == dataset), key=lambda r: r["accuracy"])
+        dataset: most_accurate([row for row in rows if row["dataset"] == dataset])
         for dataset in dict.fromkeys(row["dataset"] for row in rows)
     }
 

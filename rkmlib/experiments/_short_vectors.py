@@ -8,7 +8,7 @@ import numpy as np
 from rkmlib.experiments import _short_vectors_grids as grids
 from rkmlib.experiments._classification import N_SEEDS
 from rkmlib.experiments._classification_grids import UNSET
-from rkmlib.experiments._classification_scores import describe
+from rkmlib.experiments._classification_scores import describe, most_accurate
 from rkmlib.experiments._classification_tables import CORPORA
 from rkmlib.experiments._classification_tasks import (
     Array,
@@ -56,7 +56,7 @@ class _Cell:
         ]
 
     def _winner(self, pooling: str) -> tuple[Row, float]:
-        best = max(self.search(pooling), key=lambda row: row["accuracy"])
+        best = most_accurate(self.search(pooling))
         return grids.spelt_out(best["settings"], pooling, self.d_emb, self.preset), best["accuracy"]
 
     def _test_predictions(self, pooling: str) -> Array:
